@@ -17,9 +17,13 @@ MEMORY_LIMIT = 8 * 2**30
 LARGEST_COUNT = 2**53
 """Above this, float64 no longer holds every integer."""
 
+_FEW_ENTRIES = 8192  # up to here, starting a NumPy reduction costs more than running it
+
 
 def numeric(name: str, value: Any) -> NDArray[Any]:
     """``value`` as an array of real numbers, in its own dtype and not yet checked to be finite."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries; drop or fill them first")
     if hasattr(value, "toarray"):
@@ -45,15 +49,21 @@ def numeric(name: str, value: Any) -> NDArray[Any]:
     return result
 
 
+def largest(values: NDArray[Any]) -> float:
+    """The largest absolute value in a non-empty array, or NaN if it holds one."""
+    return max(values.item(values.argmax()), -values.item(values.argmin()))
+
+
 def require_finite(name: str, values: NDArray[Any]) -> None:
     """Refuse NaN and infinity."""
-    if not np.isfinite(values).all():
+    few = 0 < values.size <= _FEW_ENTRIES
+    if not (math.isfinite(largest(values)) if few else np.isfinite(values).all()):
         raise ValueError(f"{name} contains NaN or infinity; drop or fill those entries")
 
 
 def array(name: str, value: ArrayLike) -> Array:
     """A finite float64 array of any shape. It may be the caller's own, so never write to it."""
-    result = numeric(name, value).astype(np.float64, copy=False)
+    result = np.asarray(numeric(name, value), np.float64)
     require_finite(name, result)
     return result
 
@@ -100,7 +110,7 @@ def vector(name: str, value: ArrayLike, length: int | None = None, per: str = "r
 
 def nonnegative(name: str, values: Array) -> Array:
     """``values``, if none is negative."""
-    if (values < 0).any():
+    if values.size and values.item(values.argmin()) < 0:
         raise ValueError(f"{name} must be 0 or more, but holds {values.min():g}")
     return values
 
@@ -132,7 +142,7 @@ def count(name: str, value: Any, *, least: int = 1, most: float = LARGEST_COUNT)
 
 def flag(name: str, value: Any) -> bool:
     """True or False. Any other value might be meant either way."""
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 

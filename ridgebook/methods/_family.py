@@ -20,38 +20,40 @@ class Family:
 
     def __init__(self, X: Array, y: Array, damps: Array, intercept: bool) -> None:
         self.X, self.y, self.damps, self.intercept = X, y, damps, intercept
-        self.x_mean, self.y_mean = np.zeros(X.shape[1]), np.zeros(())
+        self.x_mean = None
         if intercept:
             (X, self.x_mean), (y, self.y_mean) = _linalg.centre(X), _linalg.centre(y)
-        self.response, self.spectrum = y, decompose(X, y, self.x_mean if intercept else None)
-        self.parameters = len(self.spectrum.values) + self.intercept
-        self.lengths = np.hypot(self.spectrum.values, damps[:, None])
-        # The share of each singular direction that the penalty takes out of the fit.
-        self.removed = (damps[:, None] / self.lengths) ** 2
-        self.removed_target = self.removed * self.spectrum.target
-        # Dividing by a gap above this keeps 8 digits, or loses 3 more than the fit itself does.
-        self.least_gap = min(1e8 * self.spectrum.error, _SMALL_GAP)
+        self.response, self.spectrum = y, decompose(X, y, self.x_mean)
+        values = self.spectrum.values
+        self.parameters = len(values) + intercept
+        self.lengths = np.hypot(values, damps[:, None])
+        # A fit keeps the share cosine² of each singular direction. Residuals and gaps are both a
+        # whole less what is kept of its parts, so each is one product with these weights.
+        self.cosines = values / self.lengths
+        self.weights = np.empty((len(damps), len(values) + 1))
+        self.weights[:, 0], self.weights[:, 1:] = 1.0, -self.cosines * self.cosines
 
     @property
     def relative(self) -> Array:
-        """``removed`` over its largest entry, which has a limit as the damp falls to 0."""
-        return (self.lengths[:, -1:] / self.lengths) ** 2
+        """The shares 1 − cosine² over their largest, which have a limit as the damp falls to 0."""
+        return (self.lengths.min(axis=1, keepdims=True, initial=np.inf) / self.lengths) ** 2
 
     def coefficients(self, unit: float = 1.0) -> tuple[Array, Array]:
         """The coefficients and the intercept at each damp, for the response ``unit * y``."""
-        gains = self.spectrum.values / self.lengths / self.lengths
-        coefs = self.spectrum.right(gains * (unit * self.spectrum.target))
+        coefs = self.spectrum.right(self.cosines / self.lengths * (unit * self.spectrum.target))
+        if self.x_mean is None:
+            return coefs, np.zeros(len(coefs))
         return coefs, unit * self.y_mean - coefs @ self.x_mean
 
     def scores(self) -> tuple[Array, Array]:
         """The leave-one-out error and GCV at each damp."""
         n = len(self.y)
-        blocks = [slice(i, i + BLOCK_ROWS) for i in range(0, n, BLOCK_ROWS)]
-        if len(blocks) < _THREADS_FROM:
-            parts = list(map(self._score_block, blocks))
+        starts = range(0, n, BLOCK_ROWS)
+        if len(starts) < _THREADS_FROM:
+            parts = list(map(self._score_block, starts))
         else:
             with _parallel.threads() as pool:
-                parts = list(pool.map(self._score_block, blocks))
+                parts = list(pool.map(self._score_block, starts))
         squares, loo, hard = parts[0]
         for more_squares, more_loo, more_hard in parts[1:]:
             squares, loo, hard = squares + more_squares, loo + more_loo, hard + more_hard
@@ -59,49 +61,57 @@ class Family:
             loo += self._score_hard_rows(np.array(hard), np.sqrt(squares))
 
         if self.parameters < n:
-            return loo / n, n * squares / (n - self.parameters + self.removed.sum(axis=1)) ** 2
-        squares = self.relative**2 @ self.spectrum.target**2
-        return loo / n, n * squares / self.relative.sum(axis=1) ** 2
+            spare = n - self.intercept - np.vecdot(self.cosines, self.cosines)
+        else:
+            squares, spare = self.relative**2 @ self.spectrum.target**2, self.relative.sum(axis=1)
+        return loo / n, n * squares / (spare * spare)
 
-    def _residuals(self, rows: slice | np.ndarray) -> tuple[Array, Array, Array]:
-        """Residuals and gaps, as those of least squares plus the penalty's; and the former gaps."""
-        U = self.spectrum.left(rows)
-        residuals = self.removed_target @ U.T
-        residuals += self.response[rows] - U @ self.spectrum.target
-        plain = 1 - self.intercept / len(self.y) - np.vecdot(U, U)
-        gaps = self.removed @ (U * U).T
-        gaps += plain
-        return residuals, gaps, plain
+    def _residuals(self, rows: slice | np.ndarray) -> tuple[Array, Array]:
+        """The residuals and the gaps of these rows."""
+        Ut = self.spectrum.left(rows)
+        terms = np.empty((len(Ut) + 1, Ut.shape[1]))
+        terms[0] = self.response[rows]
+        np.multiply(self.spectrum.target[:, None], Ut, out=terms[1:])
+        residuals = self.weights @ terms
+        terms[0] = 1 - self.intercept / len(self.y)
+        np.multiply(Ut, Ut, out=terms[1:])
+        return residuals, self.weights @ terms
 
-    def _score_block(self, rows: slice) -> tuple[Array, Array, list[int]]:
+    def _score_block(self, start: int) -> tuple[Array, Array, list[int]]:
         """Sums of squared residuals and of left-out errors, and the rows that the latter skips."""
-        residuals, gaps, plain = self._residuals(rows)
-        squares = np.vecdot(residuals, residuals)
-        hard = (plain < self.least_gap).nonzero()[0].tolist()
-        if hard:
-            gaps[:, hard] = np.inf
+        residuals, gaps = self._residuals(slice(start, start + BLOCK_ROWS))
+        squares, hard = np.vecdot(residuals, residuals), []
+        least = gaps[self.damps.argmin()]  # a gap grows with the damp
+        if least.item(least.argmin()) < _SMALL_GAP:
+            small = np.flatnonzero(least < _SMALL_GAP)
+            gaps[:, small], hard = np.inf, (start + small).tolist()
         residuals /= gaps
-        return squares, np.vecdot(residuals, residuals), [rows.start + i for i in hard]
+        return squares, np.vecdot(residuals, residuals), hard
 
     def _score_hard_rows(self, rows: np.ndarray, residual_norms: Array) -> Array:
-        """The sum of squared left-out errors over rows that least squares (nearly) interpolates."""
-        residuals, gaps, plain = self._residuals(rows)
-        U, safe = self.spectrum.left(rows), gaps >= self.least_gap
-        lone = (plain < 1e3 * self.spectrum.error) | (self.parameters >= len(self.y))
+        """The sum of squared left-out errors over rows that some fit (nearly) interpolates."""
+        n, target, Ut = len(self.y), self.spectrum.target, self.spectrum.left(rows)
+        residuals, gaps = self._residuals(rows)
+        # Dividing by a gap above this keeps 8 digits, or loses 3 more than the fit itself does.
+        least_gap = min(1e8 * self.spectrum.error, _SMALL_GAP)
+        safe = gaps >= least_gap
+        plain_gaps = 1 - self.intercept / n - np.vecdot(Ut, Ut, axis=0)  # those of least squares
+        lone = (plain_gaps < min(1e3 * self.spectrum.error, least_gap)) | (self.parameters >= n)
         use = lone & (gaps < _SMALL_GAP)
-        if not safe.all() and self.parameters < len(self.y):
+        if not safe.all() and self.parameters < n:
             # A gap found as a sum of squares is accurate down to the square of the usual limit.
-            plain_residuals, plain = self._project(rows)
-            residuals = np.where(safe, residuals, self.removed_target @ U.T + plain_residuals)
-            gaps = np.where(safe, gaps, self.removed @ (U * U).T + plain)
-            above_rounding = np.abs(residuals) > self.least_gap * residual_norms[:, None]
-            safe |= above_rounding & (gaps > self.least_gap**2)
+            plain_residuals, plain_gaps = self._project(rows)
+            removed = (self.damps[:, None] / self.lengths) ** 2
+            residuals = np.where(safe, residuals, removed * target @ Ut + plain_residuals)
+            gaps = np.where(safe, gaps, removed @ (Ut * Ut) + plain_gaps)
+            above_rounding = np.abs(residuals) > least_gap * residual_norms[:, None]
+            safe |= above_rounding & (gaps > least_gap**2)
         if use.any() and self._each_adds_rank(rows[lone]):
             # Least squares fits these rows exactly, so residual and gap are both the penalty's
             # alone, and their common factor cancels.
-            residuals[use] = (self.relative * self.spectrum.target @ U.T)[use]
-            gaps[use] = (self.relative @ (U * U).T)[use]
-            safe[use] = gaps[use] >= self.least_gap
+            residuals[use] = (self.relative * target @ Ut)[use]
+            gaps[use] = (self.relative @ (Ut * Ut))[use]
+            safe[use] = gaps[use] >= least_gap
         for i in np.flatnonzero(~safe.all(axis=0)):
             coefs, intercepts = self._without(rows[i]).coefficients()
             residuals[:, i], gaps[:, i] = self.y[rows[i]] - coefs @ self.X[rows[i]] - intercepts, 1
@@ -109,11 +119,11 @@ class Family:
 
     def _project(self, rows: np.ndarray) -> tuple[Array, Array]:
         """Least squares residuals and gaps, from these rows of H − I."""
-        U = self.spectrum.left(slice(None))
-        hat = U[rows] @ U.T
+        Ut = self.spectrum.left(slice(None))
+        hat = Ut[:, rows].T @ Ut
         hat += self.intercept / len(self.y)
         hat[np.arange(len(rows)), rows] -= 1
-        return hat @ (U @ self.spectrum.target - self.response), np.vecdot(hat, hat)
+        return hat @ (self.spectrum.target @ Ut - self.response), np.vecdot(hat, hat)
 
     def _each_adds_rank(self, rows: np.ndarray) -> bool:
         """Whether none of these rows is a combination of other rows, so each has leverage 1."""

@@ -5,18 +5,20 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ridgebook import _linalg
 from ridgebook._inputs import Array
 
 _ONE_PASS = 1e4  # the most by which a Gram matrix may magnify rounding errors
 _TWO_PASSES = 1e10  # the same, when a second Gram matrix corrects the first
+_FEW_COLUMNS = 32
 
 
 class Spectrum(NamedTuple):
-    """``X = U diag(values) Vᵀ`` with positive, falling values. The larger factor is never formed.
+    """``X = U diag(values) Vᵀ`` with positive, unsorted values. The larger factor is not formed.
 
-    ``left(rows)`` is ``U[rows]``, ``right(Z)`` is ``Z Vᵀ``, ``target`` is
+    ``left(rows)`` is ``U[rows]ᵀ``, ``right(Z)`` is ``Z Vᵀ``, ``target`` is
     ``Uᵀy``, and ``error`` estimates the rounding error in a row of ``U``.
     """
 
@@ -39,11 +41,12 @@ def decompose(X: Array, y: Array, means: Array | None = None) -> Spectrum:
 
 def _from_columns(X: Array, y: Array, gram: Array) -> Spectrum | None:
     """From ``XᵀX``, if the columns are far from dependent. Their units do not matter."""
-    squares, V = np.linalg.eigh(gram)
-    if squares[-1] < _ONE_PASS * squares[0]:
-        values, V = np.sqrt(squares[::-1]), V[:, ::-1].copy()
+    squares, V = _eigh(gram)
+    low, high = squares.item(0), squares.item(-1)
+    if high < _ONE_PASS * low:
+        values = np.sqrt(squares)
         whiten = V / values
-        return _with_whitener(X, values, y @ X @ whiten, whiten, V, squares[-1] / squares[0])
+        return _with_whitener(X, values, y @ X @ whiten, whiten, V, high / low)
 
     scale = np.sqrt(gram.diagonal())  # the spread of the eigenvalues may be due to units alone
     try:
@@ -60,7 +63,7 @@ def _from_columns(X: Array, y: Array, gram: Array) -> Spectrum | None:
 
 def _from_rows(X: Array, y: Array, gram: Array, centred: bool) -> Spectrum | None:
     """From ``XXᵀ``, if the rows are far from dependent, but for summing to zero."""
-    squares, U = np.linalg.eigh(gram)
+    squares, U = _eigh(gram)
     squares, U = squares[int(centred) :][::-1], U[:, int(centred) :][:, ::-1]
     U = U - centred * U.mean(axis=0)  # rounding mixes in a little of the constant vector
     if not squares[0] < _TWO_PASSES * squares[-1]:
@@ -73,7 +76,7 @@ def _from_rows(X: Array, y: Array, gram: Array, centred: bool) -> Spectrum | Non
         turn, values, V = _linalg.graded_svd(lower.T * values)
         U, mix, growth = U @ V, np.linalg.solve(lower.T, turn).T, math.sqrt(growth)
     error = _linalg.EPS * growth
-    return Spectrum(values, y @ U, lambda i: U[i], lambda Z: Z @ mix @ rows, error)
+    return Spectrum(values, y @ U, lambda i: U[i].T, lambda Z: Z @ mix @ rows, error)
 
 
 def _from_reduced(X: Array, reduced: _linalg.Reduced) -> Spectrum:
@@ -93,4 +96,18 @@ def _with_whitener(
 ) -> Spectrum:
     """The spectrum whose ``U`` is ``X @ whiten``."""
     error = _linalg.EPS * growth
-    return Spectrum(values, target, lambda i: X[i] @ whiten, lambda Z: Z @ V.T, error)
+    return Spectrum(values, target, lambda i: whiten.T @ X[i].T, lambda Z: Z @ V.T, error)
+
+
+def _eigh(gram: Array) -> tuple[Array, Array]:
+    """Rising eigenvalues, and eigenvectors.
+
+    On a small matrix NumPy's wrapper costs as much as the work. On a large one SciPy's own BLAS
+    threads would compete with NumPy's.
+    """
+    if len(gram) > _FEW_COLUMNS:
+        return np.linalg.eigh(gram)
+    squares, vectors, info = lapack.dsyevd(gram, lower=True)
+    if info:
+        raise np.linalg.LinAlgError("the eigenvalues did not converge")
+    return squares, vectors

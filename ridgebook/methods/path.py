@@ -96,11 +96,11 @@ def ridge_path(
     _inputs.require_memory(len(grid) * (6 * d + 4 * min(n, BLOCK_ROWS)), "use fewer lams")
 
     # Errors are compared in units of the largest response, where their squares stay in range.
-    unit = math.ldexp(0.5, math.frexp(b[abs(b).argmax()])[1])
+    unit = math.ldexp(0.5, math.frexp(_inputs.largest(b))[1])
     fits = Family(A, b / unit, math.sqrt(n) * np.sqrt(grid), _inputs.flag("intercept", intercept))
     loo, gcv = fits.scores()
     coefs, intercepts = fits.coefficients(unit)
     i = int(loo.argmin())
-    best = Fit(coefs[i].copy(), float(intercepts[i]), len(fits.spectrum.values), names)
+    best = Fit(coefs[i].copy(), intercepts.item(i), len(fits.spectrum.values), names)
     loo, gcv = loo * unit * unit, gcv * unit * unit
-    return RidgePath(grid, coefs, intercepts, loo, gcv, float(grid[i]), best)
+    return RidgePath(grid, coefs, intercepts, loo, gcv, grid.item(i), best)

@@ -157,7 +157,7 @@ def truncated_svd(A: ArrayLike, b: ArrayLike, k: int) -> Fit:
     k = _inputs.count("k", k, least=0, most=min(matrix.shape))
     spectrum = decompose(matrix, target)
     z = spectrum.target / spectrum.values
-    z[k:] = 0
+    z[np.argsort(-spectrum.values)[k:]] = 0
     return Fit(spectrum.right(z), 0.0, min(k, len(z)), _inputs.column_names(A))
 
 
