@@ -103,13 +103,13 @@ def solve(X: Array, y: Array, damp: float = 0.0, removed: Array | float = 0.0) -
     return reduced.solve(damp), reduced.rank
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def safe_gram(X: Array, tall: bool, removed: Array | float) -> Array | None:
     """``XᵀX`` if ``tall``, else ``XXᵀ``; None if it leaves float64's range or cannot show the rank.
 
     The latter is so when centring took away nearly all of a column; see :func:`reduce`.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram = X.T @ X if tall else X @ X.T
+    gram = X.T @ X if tall else X @ X.T
     (low, high), squares = _SAFE_SQUARES, gram.diagonal().tolist()
     if not (low < min(squares) and max(squares) < high):
         return None

@@ -71,10 +71,10 @@ class Family:
         Ut = self.spectrum.left(rows)
         terms = np.empty((len(Ut) + 1, Ut.shape[1]))
         terms[0] = self.response[rows]
-        np.multiply(self.spectrum.target[:, None], Ut, out=terms[1:])
+        np.multiply(self.spectrum.target[:, None], Ut, terms[1:])
         residuals = self.weights @ terms
         terms[0] = 1 - self.intercept / len(self.y)
-        np.multiply(Ut, Ut, out=terms[1:])
+        np.multiply(Ut, Ut, terms[1:])
         return residuals, self.weights @ terms
 
     def _score_block(self, start: int) -> tuple[Array, Array, list[int]]:

@@ -107,7 +107,7 @@ def _eigh(gram: Array) -> tuple[Array, Array]:
     """
     if len(gram) > _FEW_COLUMNS:
         return np.linalg.eigh(gram)
-    squares, vectors, info = lapack.dsyevd(gram, lower=True)
+    squares, vectors, info = lapack.dsyev(gram, lower=True)
     if info:
         raise np.linalg.LinAlgError("the eigenvalues did not converge")
     return squares, vectors
