@@ -79,6 +79,21 @@ def test_bad_input_is_named(call, X, y, message):
         call(X, y)
 
 
+@pytest.mark.parametrize("rows", [5, 5000])  # small and large arrays are scanned differently
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_every_entry_must_be_finite_but_may_be_huge(rows, order):
+    rng = np.random.default_rng(2)
+    table = np.array(rng.choice([-1.7e308, 0, 1.7e308], (rows, 3)), order=order)
+    fit = rb.Fit(np.zeros(3), 0.0, 0)
+    assert not fit.predict(table).any()
+    for values in ([np.nan], [np.inf], [-np.inf], [np.inf, -np.inf], [np.inf, np.nan]):
+        for start in (0, rows, table.size - len(values)):
+            spoilt = table.copy(order)
+            spoilt.flat[start : start + len(values)] = values
+            with pytest.raises(ValueError, match="X contains NaN or infinity"):
+                fit.predict(spoilt)
+
+
 POP = designs.running()
 BAD_CALLS = [
     ("lam", lambda: rb.ridge(X, Y, -1)),

@@ -95,7 +95,7 @@ class Family:
         # Dividing by a gap above this keeps 8 digits, or loses 3 more than the fit itself does.
         least_gap = min(1e8 * self.spectrum.error, _SMALL_GAP)
         safe = gaps >= least_gap
-        plain_gaps = 1 - self.intercept / n - np.vecdot(Ut, Ut, axis=0)  # those of least squares
+        plain_gaps = 1 - self.intercept / n - np.vecdot(Ut.T, Ut.T)  # those of least squares
         lone = (plain_gaps < min(1e3 * self.spectrum.error, least_gap)) | (self.parameters >= n)
         use = lone & (gaps < _SMALL_GAP)
         if not safe.all() and self.parameters < n:

@@ -1,5 +1,7 @@
 """ridge_path against refitting without each row, in high precision."""
 
+from itertools import permutations
+
 import mpmath as mp
 import numpy as np
 import pandas as pd
@@ -93,6 +95,30 @@ def test_gcv_follows_its_definition_down_to_zero(shape, intercept):
             trace = sum(rest[i, i] for i in range(n))
             want.append(float(n * mp.norm(rest * mp.matrix(y)) ** 2 / trace**2))
     np.testing.assert_allclose(rb.ridge_path(X, y, LAMS, intercept=intercept).gcv, want, rtol=1e-10)
+
+
+@pytest.mark.parametrize("name", ["outlier", "categories seen once", "wide"])
+def test_each_penalty_scores_the_same_alone_as_in_any_order(name):
+    rng = np.random.default_rng(8)
+    X = tables(rng)[name]
+    y, lams = rng.normal(size=len(X)), np.array([0, 1e-9, 1, 1e18])
+    alone = np.array([rb.ridge_path(X, y, [lam]).loo[0] for lam in lams])
+    for order in map(list, permutations(range(4))):
+        np.testing.assert_allclose(rb.ridge_path(X, y, lams[order]).loo, alone[order], rtol=1e-10)
+
+
+@pytest.mark.parametrize("shape", [(90, 32), (90, 33), (32, 90), (33, 90)])
+def test_small_and_large_gram_matrices_agree_with_the_hat_matrix(shape):
+    rng = np.random.default_rng(9)
+    n, lams = shape[0], [3, 0.02]
+    X, y = rng.normal(size=shape), rng.normal(size=n)
+    path = rb.ridge_path(X, y, lams)
+    for lam, coef, loo, gcv in zip(lams, path.coefs, path.loo, path.gcv):
+        solver = np.linalg.solve(X.T @ X + n * lam * np.eye(shape[1]), X.T)
+        rest = np.eye(n) - X @ solver
+        np.testing.assert_allclose(coef, solver @ y, rtol=0, atol=1e-12)
+        assert loo == pytest.approx(np.mean((rest @ y / rest.diagonal()) ** 2), rel=1e-10)
+        assert gcv == pytest.approx(n * np.sum((rest @ y) ** 2) / rest.trace() ** 2, rel=1e-10)
 
 
 def test_many_blocks_of_an_ill_conditioned_matrix():
