@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 STRICT := --warningiserror --nitpick --keep-going
 
-.PHONY: book test lab refresh pdf lint browser bench clean
+.PHONY: book test lab refresh pdf lint browser glmnet bench clean
 
 book: $(READY)  ## run every notebook and build _build/html
 	$(BIN)/jupyter-book build . $(STRICT)
@@ -28,6 +28,9 @@ lint: $(READY)  ## ruff on all code, mypy on the source
 
 browser: $(READY)  ## test the site that `make book` built; needs Chromium
 	$(BIN)/pytest tests/browser/test_site.py
+
+glmnet: $(READY)  ## test the book's penalty conversions against glmnet; needs R with glmnet
+	$(BIN)/pytest tests/glmnet/test_penalties.py
 
 bench: $(READY)  ## time the package beside its peers, and record the results
 	$(BIN)/python -m benchmarks

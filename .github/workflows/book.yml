@@ -21,6 +21,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends r-cran-glmnet
       - run: .ci/run
         env:
           CHROMIUM: google-chrome
