@@ -71,12 +71,31 @@ def _from_rows(X: Array, y: Array, gram: Array, centred: bool) -> Spectrum | Non
     values, growth = np.sqrt(squares), squares[0] / squares[-1]
     mix, rows = (U / values).T, X  # Vᵀ is mix @ rows
     if growth > _ONE_PASS:  # these rows are nearly orthonormal, so their Gram matrix loses nothing
-        rows = mix @ X
-        lower = np.linalg.cholesky(rows @ rows.T)
-        turn, values, V = _linalg.graded_svd(lower.T * values)
-        U, mix, growth = U @ V, np.linalg.solve(lower.T, turn).T, math.sqrt(growth)
+        rows, growth = mix @ X, math.sqrt(growth)
+        turn, values, mix = _correct(values, rows @ rows.T, _linalg.EPS * growth)
+        U = U @ turn
     error = _linalg.EPS * growth
     return Spectrum(values, y @ U, lambda i: U[i].T, lambda Z: Z @ mix @ rows, error)
+
+
+def _correct(values: Array, gram: Array, error: float) -> tuple[Array, Array, Array]:
+    """``W, s, M`` such that ``diag(values) R = W diag(s) (M R)`` is an SVD, given ``RRᵀ ≈ I``.
+
+    ``diag(values) RRᵀ diag(values)`` is nearly diagonal, so first-order perturbation theory gives
+    its eigenvectors, to within the square of the angles that they turn by.
+    """
+    scaled = gram * values * values[:, None]
+    squares = scaled.diagonal()
+    with np.errstate(all="ignore"):
+        turn = scaled / (squares - squares[:, None])
+    np.fill_diagonal(turn, 0)
+    if np.vdot(turn, turn) < error:
+        np.fill_diagonal(turn, 1)
+        corrected = np.sqrt(squares)
+        return turn, corrected, turn.T * values / corrected[:, None]
+    lower = np.linalg.cholesky(gram)  # some values are too close for the angles to be small
+    left, corrected, turn = _linalg.graded_svd(lower.T * values)
+    return turn, corrected, np.linalg.solve(lower.T, left).T
 
 
 def _from_reduced(X: Array, reduced: _linalg.Reduced) -> Spectrum:

@@ -121,6 +121,23 @@ def test_small_and_large_gram_matrices_agree_with_the_hat_matrix(shape):
         assert gcv == pytest.approx(n * np.sum((rest @ y) ** 2) / rest.trace() ** 2, rel=1e-10)
 
 
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("least", [3e-4, 1.001e-4, 1e-4], ids=["apart", "close", "repeated"])
+@pytest.mark.parametrize("wide", [False, True])
+def test_the_digits_that_a_gram_matrix_loses_are_restored(wide, least, intercept):
+    rng = np.random.default_rng(10)
+    U, V = (np.linalg.qr(rng.normal(size=(rows, 5)))[0] for rows in (5, 8))
+    X = U * [1, 0.1, 1e-3, least, 1e-4] @ V.T  # a Gram matrix keeps 8 digits, and an SVD 12
+    X = X if wide else X.T
+    y = rng.normal(size=len(X))
+    coefs, loo = exact_path(X, y, LAMS, intercept)
+    path = rb.ridge_path(X, y, LAMS, intercept=intercept)
+    np.testing.assert_allclose(path.loo, loo, rtol=1e-10)
+    assert (
+        np.linalg.norm(path.coefs - coefs, axis=1) < 1e-11 * np.linalg.norm(coefs, axis=1)
+    ).all()
+
+
 def test_many_blocks_of_an_ill_conditioned_matrix():
     rng = np.random.default_rng(3)
     n, s = 9001, np.logspace(0, -10, 12)
