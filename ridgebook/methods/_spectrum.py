@@ -13,6 +13,7 @@ from ridgebook._inputs import Array
 _ONE_PASS = 1e4  # the most by which a Gram matrix may magnify rounding errors
 _TWO_PASSES = 1e10  # the same, when a second Gram matrix corrects the first
 _FEW_COLUMNS = 32
+_BLOCK_ROWS = 4096
 
 
 class Spectrum(NamedTuple):
@@ -54,11 +55,21 @@ def _from_columns(X: Array, y: Array, gram: Array) -> Spectrum | None:
     except np.linalg.LinAlgError:
         return None
     inverse = np.linalg.inv(lower)
-    if not (growth := float(np.vdot(inverse, inverse))) < _ONE_PASS:
+    if (growth := float(np.vdot(inverse, inverse))) < _ONE_PASS:
+        U, values, V = _linalg.graded_svd(lower.T * scale)
+        whiten = inverse.T @ U / scale[:, None]
+        return _with_whitener(X, values, y @ X @ whiten, whiten, V, growth)
+    if not high < _TWO_PASSES * low:
         return None
-    U, values, V = _linalg.graded_svd(lower.T * scale)
-    whiten = inverse.T @ U / scale[:, None]
-    return _with_whitener(X, values, y @ X @ whiten, whiten, V, growth)
+
+    values, growth = np.sqrt(squares), math.sqrt(growth)
+    whiten, second, target = V / values, np.zeros_like(gram), np.zeros(len(gram))
+    for i in range(0, len(X), _BLOCK_ROWS):
+        block = X[i : i + _BLOCK_ROWS] @ whiten  # over all blocks, nearly orthonormal columns
+        second += block.T @ block
+        target += y[i : i + _BLOCK_ROWS] @ block
+    turn, values, mix = _correct(values, second, _linalg.EPS * growth)
+    return _with_whitener(X, values, mix @ target, whiten @ mix.T, V @ turn, growth)
 
 
 def _from_rows(X: Array, y: Array, gram: Array, centred: bool) -> Spectrum | None:

@@ -138,9 +138,10 @@ def test_the_digits_that_a_gram_matrix_loses_are_restored(wide, least, intercept
     ).all()
 
 
-def test_many_blocks_of_an_ill_conditioned_matrix():
+@pytest.mark.parametrize("decades", [4, 10])
+def test_many_blocks_of_an_ill_conditioned_matrix(decades):
     rng = np.random.default_rng(3)
-    n, s = 9001, np.logspace(0, -10, 12)
+    n, s = 9001, np.logspace(0, -decades, 12)
     U, V = (np.linalg.qr(rng.normal(size=(rows, 12)))[0] for rows in (n, 12))
     X = U * s @ V.T
     y = X @ rng.normal(size=12) + 1e-9 * rng.normal(size=n)
