@@ -31,6 +31,10 @@ class Case(NamedTuple):
 def table(n: int, d: int, layout: str = "") -> tuple[Any, Any, str]:
     """Columns of falling scale, a noisy response, and a description."""
     X = rng.normal(size=(n, d)) / np.sqrt(np.arange(1, d + 1))
+    if layout == "correlated":
+        X += 10 * rng.normal(size=(n, 1))
+    if layout == "a row twice":
+        X[-1] = X[0]
     y = X @ rng.normal(size=d) + rng.normal(size=n)
     stored = X.astype("f4" if layout == "float32" else "f8", "F" if layout == "Fortran" else "C")
     return stored, y, f"{n:,} × {d:,}" + (f", {layout}" if layout else "")
@@ -64,10 +68,12 @@ def simulation() -> Iterator[Case]:
 def estimators() -> Iterator[Case]:
     """With an intercept where the function has one, and 100 penalties on a path."""
     shapes = [(97, 7, ""), (60_013, 137, "Fortran"), (60_013, 137, "float32"), (317, 9001, "")]
+    hard = [(20_011, 137, "correlated"), (701, 809, ""), (317, 9001, "a row twice")]
     lams = np.logspace(-6, 2, 100)
     for X, y, size in (table(*shape) for shape in shapes):
         ours = partial(rb.ridge, X, y, 0.01, intercept=True)
         yield Case("ridge", size, ours, "Ridge", partial(Ridge(0.01 * len(y)).fit, X, y))
+    for X, y, size in (table(*shape) for shape in shapes + hard):
         path = partial(rb.ridge_path, X, y, lams, intercept=True)
         yield Case("ridge_path", size, path, "RidgeCV", partial(RidgeCV(lams * len(y)).fit, X, y))
     for X, y, size in (table(*shape) for shape in shapes[:2]):
