@@ -50,10 +50,11 @@ def machine() -> dict[str, str]:
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
-    blas = pools[0] if pools else {}
+    keys = ("internal_api", "version", "architecture")
+    libraries = {" ".join(pool.get(key, "") for key in keys) for pool in pools}
     return {
         "processor": f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores",
-        "BLAS": " ".join(blas.get(key, "") for key in ("internal_api", "version", "architecture")),
+        "BLAS": " and ".join(sorted(libraries)),
         "Python": platform.python_version(),
         **{name: version(name) for name in ("numpy", "scipy", "scikit-learn")},
     }
