@@ -119,20 +119,31 @@ def longest_pull(at: Quantities) -> float:
     return at.b * math.sqrt(at.d1) + math.sqrt(at.eps_rg)
 
 
+def least_n(reach: float, d1: float, t: float) -> int:
+    """The theorems need this many rows. ``reach`` is ρ²d₁."""
+    return math.ceil(6 * reach * (math.log(max(d1, 1)) + t))
+
+
+def design_errors(
+    reach: float, d1: float, bias_moment: float, pull: float, n: int, t: float
+) -> tuple[float, float]:
+    """δ_s and ε_bs from :func:`least_n` rows on. ``pull`` is as in :func:`longest_pull`."""
+    delta_s = matrix_bernstein_bound(reach, reach, n, 2 * (math.log(max(d1, 1)) + t))
+    typical = vector_bernstein_bound(bias_moment / n, 0, t)
+    extreme = vector_bernstein_bound(0, pull / n, t)
+    return delta_s, 2 * (typical**2 + extreme**2) / (1 - delta_s) ** 2
+
+
 def _design_terms(name: str, events: int, at: Quantities, reach: float, n: int, t: float) -> Bound:
     """What both theorems share: the hypotheses, δ_s, ε_rg and ε_bs. ``reach`` is ρ²d₁."""
-    log_dimension = math.log(max(at.d1, 1))
-    min_n = math.ceil(6 * reach * (log_dimension + t))
+    min_n = least_n(reach, at.d1, t)
     bound = Bound(name, min_n, events * math.exp(-t))
     if t <= least_t(at):
         return replace(bound, unmet=f"t = {fmt(t)} is not above {fmt(least_t(at))}")
     if n < min_n:
         return replace(bound, unmet=f"n = {fmt(n)} is below its minimum of {fmt(min_n)}")
 
-    delta_s = matrix_bernstein_bound(reach, reach, n, 2 * (log_dimension + t))
-    typical = vector_bernstein_bound(at.bias_moment / n, 0, t)
-    extreme = vector_bernstein_bound(0, longest_pull(at) / n, t)
-    eps_bs = 2 * (typical**2 + extreme**2) / (1 - delta_s) ** 2
+    delta_s, eps_bs = design_errors(reach, at.d1, at.bias_moment, longest_pull(at), n, t)
     return replace(bound, delta_s=delta_s, eps_rg=at.eps_rg, eps_bs=eps_bs)
 
 
