@@ -66,11 +66,10 @@ class Family:
             squares, spare = self.relative**2 @ self.spectrum.target**2, self.relative.sum(axis=1)
         return loo / n, n * squares / (spare * spare)
 
-    def _residuals(self, rows: slice | np.ndarray) -> tuple[Array, Array]:
-        """The residuals and the gaps of these rows."""
-        Ut = self.spectrum.left(rows)
+    def _residuals(self, Ut: Array, response: Array) -> tuple[Array, Array]:
+        """The residuals and the gaps of some rows, from their parts of Uᵀ and of the response."""
         terms = np.empty((len(Ut) + 1, Ut.shape[1]))
-        terms[0] = self.response[rows]
+        terms[0] = response
         np.multiply(self.spectrum.target[:, None], Ut, terms[1:])
         residuals = self.weights @ terms
         terms[0] = 1 - self.intercept / len(self.y)
@@ -79,7 +78,8 @@ class Family:
 
     def _score_block(self, start: int) -> tuple[Array, Array, list[int]]:
         """Sums of squared residuals and of left-out errors, and the rows that the latter skips."""
-        residuals, gaps = self._residuals(slice(start, start + BLOCK_ROWS))
+        rows = slice(start, start + BLOCK_ROWS)
+        residuals, gaps = self._residuals(self.spectrum.left(rows), self.response[rows])
         squares, hard = np.vecdot(residuals, residuals), []
         least = gaps[self.damps.argmin()]  # a gap grows with the damp
         if least.item(least.argmin()) < _SMALL_GAP:
@@ -91,7 +91,7 @@ class Family:
     def _score_hard_rows(self, rows: np.ndarray, residual_norms: Array) -> Array:
         """The sum of squared left-out errors over rows that some fit (nearly) interpolates."""
         n, target, Ut = len(self.y), self.spectrum.target, self.spectrum.left(rows)
-        residuals, gaps = self._residuals(rows)
+        residuals, gaps = self._residuals(Ut, self.response[rows])
         # Dividing by a gap above this keeps 8 digits, or loses 3 more than the fit itself does.
         least_gap = min(1e8 * self.spectrum.error, _SMALL_GAP)
         safe = gaps >= least_gap

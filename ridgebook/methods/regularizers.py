@@ -67,10 +67,11 @@ def select_factors(
         raise ValueError("give either k, the number of columns to keep, or tol, but not both")
     kept = None if k is None else _inputs.count("k", k, least=0, most=min(matrix.shape))
     level = 0.0 if tol is None else _inputs.number("tol", tol)
+    _inputs.choice("method", method, ("qr", "gks"))
     # The triangular factor has the same lengths and angles between columns, in fewer rows.
     n, d = matrix.shape
     short = _linalg.triangle(matrix, target)[:d, :d] if n > max(4 * d, 1000) else matrix
-    if _inputs.choice("method", method, ("qr", "gks")) == "qr":
+    if method == "qr":
         _, R, order = linalg.qr(short, mode="raw", pivoting=True)
         kept = int(np.sum(np.abs(R.diagonal()) > level)) if kept is None else kept
     else:
