@@ -15,7 +15,7 @@ def measure(case: Case, memory: bool) -> dict[str, Any]:
     result: dict[str, Any] = {"name": case.name, "input": case.input}
     if case.peer:
         result["peer"] = case.peer
-    times = best_times(list(calls.values()), rounds=10)
+    times = best_times(list(calls.values()))
     for (side, call), seconds, scale in zip(calls.items(), times, (1, case.peer_scale)):
         result[f"{side}seconds"] = rounded(seconds * scale)
         if memory and scale == 1:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info
 
 
 def best_times(
-    calls: Sequence[Callable[[], object]], rounds: int = 5, budget: float = 3.0
+    calls: Sequence[Callable[[], object]], rounds: int = 10, budget: float = 3.0
 ) -> list[float]:
     """Each call's best time in seconds, over interleaved rounds of at most ``budget`` in all.
 

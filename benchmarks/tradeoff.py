@@ -46,11 +46,11 @@ def measure(m: int, d: int) -> dict[str, Any]:
         "lstsq": np.linalg.lstsq,
         "normal equations": normal_equations,
     }
-    times = best_times([partial(solve, A, b) for solve in exact.values()], rounds=3)
+    times = best_times([partial(solve, A, b) for solve in exact.values()])
     sketches: dict[str, list[dict[str, float]]] = {"Hadamard": [], "CountSketch": []}
     solvers = [hadamard, count_sketch]
     for rows in (d * k for k in ROWS_PER_COLUMN[d]):
-        seconds = best_times([partial(solve, A, b, rows, 0) for solve in solvers], rounds=3)
+        seconds = best_times([partial(solve, A, b, rows, 0) for solve in solvers])
         for points, solve, time in zip(sketches.values(), solvers, seconds):
             points.append(
                 {"rows": rows, "seconds": round(time, 4), "error": round(error(solve, rows), 6)}
